@@ -10,6 +10,8 @@ from pathlib import Path
 from xalign.errors import ConfigError
 
 _chosen: ContextVar[str] = ContextVar("device", default="auto")
+# True in a thread that shares the cores with others.
+one_core: ContextVar[bool] = ContextVar("one_core", default=False)
 
 
 @contextmanager
@@ -43,6 +45,8 @@ def torch_device() -> str:
 
 def threads() -> int:
     """How many cores this process may use. Launchers share cores out by `OMP_NUM_THREADS`."""
+    if one_core.get():
+        return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return max(1, min(cores or 1, int(limit))) if limit.isdigit() else cores or 1

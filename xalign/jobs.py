@@ -18,6 +18,7 @@ from xalign.embeddings import Embeddings
 from xalign.errors import StoreError, XalignWarning
 from xalign.inputs import Inputs
 from xalign.outcome import WORK_FOLDER, Outcome
+from xalign.parallel import each
 from xalign.result.folder import write_run
 from xalign.result.record import Record
 from xalign.tracking.lookup import folder_of
@@ -58,7 +59,8 @@ def execute(job: Job, sweep: str) -> Outcome:
     with collected_warnings() as notes:
         start = time.perf_counter()
         try:
-            files = {key: cache.file_digest(p) for key, p in job.files.items() if p.is_file()}
+            read = {key: path for key, path in job.files.items() if path.is_file()}
+            files = dict(zip(read, each(cache.file_digest, [*read.values()]), strict=True))
             inputs = job.sources.load(_vectors(job))
         except Exception:
             with _tracked(store, Heading(job.name, config, params, tags)):

@@ -34,6 +34,9 @@ class NearestNeighbor:
     def summarize(self, targets: Matrix, sources: Matrix, earlier: Matrix | None) -> Matrix:
         return np.zeros((len(targets), 1), np.float32)
 
+    def unite(self, one: Matrix, other: Matrix) -> Matrix:
+        return one
+
     def penalty(self, summary: Matrix) -> Matrix:
         return summary[:, 0]
 
@@ -46,10 +49,19 @@ class CSLS:
     neighbors: PositiveInt = 10
 
     def summarize(self, targets: Matrix, sources: Matrix, earlier: Matrix | None) -> Matrix:
-        nearest = top_k(targets, sources, self.neighbors)[0]
         if earlier is None:
-            return nearest
-        return -np.sort(-np.hstack([earlier, nearest]))[:, : self.neighbors]
+            return top_k(targets, sources, self.neighbors)[0]
+        nearest = top_k(targets, sources, self.neighbors, floor=earlier[:, -1])[0]
+        return self._nearest(np.hstack([earlier, nearest]))
+
+    def unite(self, one: Matrix, other: Matrix) -> Matrix:
+        # A source that is in both has the same cosine in both, to the last bit.
+        both = np.sort(np.hstack([one, other]))
+        both[:, :-1][both[:, :-1] == both[:, 1:]] = -np.inf
+        return np.maximum.reduce([self._nearest(both), one, other])
+
+    def _nearest(self, cosines: Matrix) -> Matrix:
+        return -np.sort(-cosines)[:, : self.neighbors]
 
     def penalty(self, summary: Matrix) -> Matrix:
         return (summary.mean(axis=1, dtype=np.float64) / 2).astype(np.float32)
@@ -73,6 +85,9 @@ class InvertedSoftmax:
                 mass = np.exp(logits, out=logits).sum(axis=1)
                 total[part] = np.logaddexp(total[part], peak + np.log(mass))
         return total[:, None].astype(np.float32)
+
+    def unite(self, one: Matrix, other: Matrix) -> Matrix:
+        return np.maximum(one, other)
 
     def penalty(self, summary: Matrix) -> Matrix:
         return summary[:, 0] / np.float32(self.beta)

@@ -3,12 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from xalign import parallel
 from xalign.errors import XalignError
 from xalign.search import kernel, screens, top_k
 
 SCREENS = {
     "float32": lambda dimension, penalized: screens.FloatScreen(),
-    "int8": screens.Int8Screen,
+    "int8": lambda dimension, penalized: screens.Int8Screen(dimension, penalized, 64),
     "torch": lambda dimension, penalized: screens.TorchScreen("cpu"),
 }
 SPOILERS = {
@@ -38,8 +39,11 @@ def brute_force(queries, targets, k, penalty=None):
     k=st.sampled_from([1, 2, 10, 150, 1000]),
     tile=st.sampled_from([37, 300, 4096]),
     penalized=st.booleans(),
+    floored=st.booleans(),
 )
-def test_every_screen_gives_the_brute_force_answer(name, spoiler, seed, shape, k, tile, penalized):
+def test_every_screen_gives_the_brute_force_answer(
+    name, spoiler, seed, shape, k, tile, penalized, floored
+):
     random = np.random.default_rng(seed)
     queries, targets = (
         SPOILERS[spoiler](random.standard_normal((rows, shape[2])), random).astype(np.float32)
@@ -48,8 +52,16 @@ def test_every_screen_gives_the_brute_force_answer(name, spoiler, seed, shape, k
     penalty = random.random(len(targets), np.float32) if penalized else None
     screen = SCREENS[name](shape[2], penalized)
     screen.block, screen.tile = 16, tile
-    scores, rows = top_k(queries, targets, k, penalty=penalty, screen=screen)
+    screen.groups = random.choice([8, screen.groups])
     expected_scores, expected_rows = brute_force(queries, targets, k, penalty)
+    floor = None
+    if floored:
+        # One of each query's own scores, so that some lie exactly on the floor.
+        floor = random.permuted(brute_force(queries, targets, 2 * k, penalty)[0], axis=1)[:, 0]
+        floor[random.random(len(floor)) < 0.05] = -np.inf
+        under = expected_scores < floor[:, None]
+        expected_scores[under], expected_rows[under] = -np.inf, -1
+    scores, rows = top_k(queries, targets, k, penalty=penalty, floor=floor, screen=screen)
     np.testing.assert_array_equal(rows, expected_rows)
     np.testing.assert_allclose(scores, expected_scores, rtol=1e-6)
 
@@ -60,8 +72,20 @@ def test_threads_and_a_flood_of_ties_change_nothing(monkeypatch):
     targets = np.repeat(random.standard_normal((50, 24), np.float32), 200, axis=0)
     monkeypatch.setattr(kernel, "_MAX_CANDIDATES", 5000)
     monkeypatch.setattr(kernel, "threads", lambda: 3)
+    monkeypatch.setattr(parallel, "threads", lambda: 3)
     np.testing.assert_array_equal(
         top_k(queries, targets, 7)[1], brute_force(queries, targets, 7)[1]
+    )
+
+
+def test_the_chosen_integers_never_saturate():
+    """Rows that the rotation turns into all ones or minus ones give the largest sums there are."""
+    random = np.random.default_rng(0)
+    screen = screens.Int8Screen(300, False, screens.int8_peak() or 64)
+    signs = random.choice(np.float32([-1, 1]), (900, 300), p=[0.2, 0.8])
+    queries, targets = np.split(signs @ screen.rotation.T, [100])
+    np.testing.assert_array_equal(
+        top_k(queries, targets, 5, screen=screen)[1], brute_force(queries, targets, 5)[1]
     )
 
 

@@ -6,6 +6,7 @@ only for the targets that can still reach some query's top k.
 """
 
 import math
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from xalign.embeddings import Matrix, Rows
 from xalign.normalization import unit
+from xalign.parallel import each
 from xalign.search.kernel import pair_scores, top_k
 
 # Interleaved, because a vocabulary's frequent words are unlike its rare ones.
@@ -24,6 +26,7 @@ _FIELD = (3, 2, 1.6, 1.3, 1.1, 1)
 _EXACT = len(_SHARES)
 _FEWEST_SOURCES = 4096
 _MAX_SHORTLISTED = 1 << 21
+_CLUSTERS_AT_ONCE = 32
 
 
 class Penalty(Protocol):
@@ -31,6 +34,9 @@ class Penalty(Protocol):
 
     def summarize(self, targets: Matrix, sources: Matrix, earlier: Matrix | None) -> Matrix:
         """What the penalty needs to know of these sources and `earlier` ones, a row a target."""
+
+    def unite(self, one: Matrix, other: Matrix) -> Matrix:
+        """One summary from two whose sources may overlap. It may understate, but not overstate."""
 
     def penalty(self, summary: Matrix) -> Matrix:
         """Never falls when more sources are summarised."""
@@ -43,9 +49,14 @@ class Penalties:
         self.rule, self.sources, self.targets = rule, sources, targets
         self.values = np.full(len(targets), -np.inf, np.float32)
         self.level = np.zeros(len(targets), np.int8)
-        self.summary: Matrix | None = None
         # A rule that averages its nearest sources gives a bound only once it has met that many.
         self.smallest_part = max(256, getattr(rule, "neighbors", 0))
+
+    @cached_property
+    def _summaries(self) -> Matrix:
+        """Each target's summaries: of the sources near its cluster, and of its shares so far."""
+        one = self.rule.summarize(self.targets[:1], self.sources[: self.smallest_part], None)
+        return np.empty((2, len(self.targets), one.shape[1]), np.float32)
 
     def exact(self, rows: Rows) -> Matrix:
         if len(new := np.unique(rows[self.level[rows] < _EXACT])):
@@ -110,26 +121,37 @@ class Penalties:
         """Take the targets that are one share short of `level` to it."""
         if not len(rows := np.unique(rows[self.level[rows] == level - 1])):
             return
-        earlier = self.summary[rows] if level > 1 and self.summary is not None else None
+        nearby, so_far = self._summaries
+        earlier = so_far[rows] if level > 1 else None
         summary = self.rule.summarize(self.targets[rows], self.sources[_SHARES[level - 1]], earlier)
-        if self.summary is None:
-            self.summary = np.empty((len(self.targets), summary.shape[1]), np.float32)
-        self.summary[rows], self.level[rows] = summary, level
-        bound = self.rule.penalty(summary)
-        self.values[rows] = bound if level == _EXACT else np.maximum(self.values[rows], bound)
+        so_far[rows], self.level[rows] = summary, level
+        known = summary if level == _EXACT else self.rule.unite(summary, nearby[rows])
+        self.values[rows] = self.rule.penalty(known)
 
     def _bound_all(self) -> None:
         """A first bound for every target, from the sources near the centre of its cluster."""
         if not len(rows := np.flatnonzero(self.values == -np.inf)):
             return
-        # One step of k-means on a sample.
+        # One step of k-means on a sample. Any grouping gives true bounds, so none of it is exact.
         centres = self.targets[:: math.isqrt(len(self.targets)) * 3 // 2].copy()
         sample = self.targets[::8]
-        np.add.at(centres, top_k(sample, centres, 1)[1][:, 0], sample)
+        np.add.at(centres, _closest(sample, centres), sample)
         centres = unit(centres)
-        clusters = top_k(self.targets, centres, 1)[1][rows, 0]
-        near = top_k(centres, self.sources, max(self.smallest_part, len(self.sources) // 128))[1]
-        for cluster in np.unique(clusters):
-            members, sources = rows[clusters == cluster], self.sources[near[cluster]]
-            summary = self.rule.summarize(self.targets[members], sources, None)
-            self.values[members] = self.rule.penalty(summary)
+        clusters = _closest(self.targets, centres)[rows]
+        count = max(self.smallest_part, len(self.sources) // 128)
+        nearby = self._summaries[0]
+
+        def bound(some: Rows) -> None:
+            for cluster, cosines in zip(some, centres[some] @ self.sources.T, strict=True):
+                members, near = rows[clusters == cluster], np.argpartition(cosines, -count)[-count:]
+                sources = self.sources[near]
+                nearby[members] = self.rule.summarize(self.targets[members], sources, None)
+
+        used = np.unique(clusters)
+        list(each(bound, np.array_split(used, math.ceil(len(used) / _CLUSTERS_AT_ONCE))))
+        self.values[rows] = self.rule.penalty(nearby[rows])
+
+
+def _closest(vectors: Matrix, centres: Matrix) -> Rows:
+    blocks = np.array_split(vectors, math.ceil(len(vectors) / 2048))
+    return np.concatenate(list(each(lambda block: (block @ centres.T).argmax(axis=1), blocks)))

@@ -5,9 +5,10 @@ whatever the bound cannot rule out, so the choice of screen changes the speed an
 """
 
 import sys
-import time
-from dataclasses import dataclass
-from functools import cache
+import timeit
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ _EPSILON = float(np.finfo(np.float32).eps)
 # Multiplications that take about as long as importing torch, and as quantising and probing.
 _WORTH_IMPORTING = 2e11
 _WORTH_PROBING = 1e10
-_INT8_MIN_ROWS = 1400
+_INT8_MIN_ROWS = 1200
 
 
 @dataclass(frozen=True)
@@ -44,70 +45,110 @@ def _lengths(vectors: Matrix) -> Floats:
 class FloatScreen:
     """NumPy's float32 BLAS."""
 
-    block, tile = 1024, 4096
+    block, tile, groups = 1024, 4096, 128
     threaded = True
 
-    def pack(self, vectors: Matrix, *, one_scale: bool, penalty: Matrix | None = None) -> Packed:
+    def pack_targets(self, vectors: Matrix, penalty: Matrix | None) -> Packed:
+        """All rows get the same scale."""
         lengths = _lengths(vectors)
         error = lengths * (vectors.shape[1] + 2) * _EPSILON / 2
         return Packed(vectors, lengths, np.ones(len(vectors)), error, penalty)
 
+    def pack_queries(self, vectors: Matrix) -> Packed:
+        return self.pack_targets(vectors, None)
+
     def buffer(self, size: int) -> Any:
         return np.empty(size, np.float32)
 
-    def multiply(self, queries: Packed, targets: Packed, out: Any) -> None:
-        """Fill `out` (targets, queries) with rough scores, in units of the two scales."""
+    def multiply(self, queries: Packed, targets: Packed, out: Any) -> Any:
+        """Rough scores (targets, queries) in units of the two scales; `out` may hold them."""
         np.matmul(targets.values, queries.values.T, out=out)
         if targets.penalty is not None:
             out -= targets.penalty[:, None]
+        return out
 
     def maxima(self, groups: Any) -> NDArray[Any]:
         return groups.max(axis=0)
 
     def members(self, groups: Any, columns: Rows) -> NDArray[Any]:
-        return groups[:, columns]
+        return groups.take(columns, axis=1)
 
 
 class Int8Screen(FloatScreen):
-    """int8 products after a random rotation, which evens out the coordinates.
+    """oneDNN's 8-bit products after a random rotation, which evens out the coordinates.
 
     Each row's rounding error bounds the error of its scores, by Cauchy-Schwarz. The penalty
-    travels as extra coordinates, so it costs no pass over the scores.
+    travels as extra coordinates, so it costs no pass over the scores. Queries are rounded to
+    integers of up to `peak`; see `int8_peak`.
     """
 
-    block, tile = 512, 4096
+    block, tile, groups = 512, 4096, 512
     _PENALTY_COLUMNS = 4
+    # oneDNN wants one factor unsigned, so targets are stored with this much added.
+    _ZERO = 128
 
-    def __init__(self, dimension: int, penalized: bool) -> None:
-        self.dimension = dimension
-        width = dimension + self._PENALTY_COLUMNS * penalized
-        rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((width, width)))[0]
-        self.rotation = rotation.astype(np.float32)
+    def __init__(self, dimension: int, penalized: bool, peak: int) -> None:
+        self.dimension, self.peak = dimension, peak
+        self.rotation = _rotation(dimension + self._PENALTY_COLUMNS * penalized)
+        self.extra = self.rotation[dimension:].sum(axis=0)
 
-    def pack(self, vectors: Matrix, *, one_scale: bool, penalty: Matrix | None = None) -> Packed:
-        import torch
-
+    def pack_targets(self, vectors: Matrix, penalty: Matrix | None) -> Packed:
         rotated = vectors @ self.rotation[: self.dimension]
-        # Queries hold 1/4 and targets -penalty in each of four columns.
-        extra = self.rotation[self.dimension :].sum(axis=0)
-        rotated += extra / self._PENALTY_COLUMNS if penalty is None else -penalty[:, None] * extra
-        lengths = _lengths(rotated)
-        peaks = np.abs(rotated).max(axis=None if one_scale else 1)
-        scale = np.maximum(peaks / np.float32(127), np.float32(1e-30)) * np.ones_like(rotated[:, 0])
-        rotated /= scale[:, None]
-        rounded = np.rint(rotated)
-        rotated -= rounded
-        error = _lengths(rotated) * scale + lengths * len(self.rotation) ** 1.5 * _EPSILON
-        values = torch.from_numpy(rounded.astype(np.int8))
-        return Packed(values, lengths, scale.astype(np.float64), error)
+        if penalty is not None:
+            rotated -= penalty[:, None] * self.extra
+        largest = np.maximum(rotated.max(), -rotated.min())
+        packed = _rounded(rotated, np.full(len(rotated), largest / 127, np.float32))
+        return replace(packed, values=self.unsigned(packed.values))
 
-    def buffer(self, size: int) -> Any:
-        return np.empty(size, np.int32)
+    def pack_queries(self, vectors: Matrix) -> Packed:
+        # Queries hold 1/4 in each of the four columns where targets hold -penalty.
+        rotated = vectors @ self.rotation[: self.dimension] + self.extra / self._PENALTY_COLUMNS
+        packed = _rounded(rotated, np.abs(rotated).max(axis=1) / self.peak)
+        return replace(packed, values=self.weights(packed.values))
 
-    def multiply(self, queries: Packed, targets: Packed, out: Any) -> None:
+    def multiply(self, queries: Packed, targets: Packed, out: Any) -> Any:
+        return self.product(targets.values, queries.values)
+
+    @classmethod
+    def unsigned(cls, integers: Matrix) -> Any:
         import torch
 
-        torch._int_mm(targets.values, queries.values.T, out=torch.from_numpy(out))
+        return torch.from_numpy((integers + cls._ZERO).astype(np.uint8))
+
+    @classmethod
+    def weights(cls, integers: Matrix) -> Any:
+        """Rows in oneDNN's own layout, and the bias that takes `_ZERO` out of their products."""
+        import torch
+
+        rows = torch.from_numpy(integers.astype(np.int8))
+        layout = torch.ops.onednn.qlinear_prepack(rows, [cls.tile, integers.shape[1]])
+        return layout, torch.from_numpy(-cls._ZERO * integers.sum(axis=1))
+
+    @staticmethod
+    def product(unsigned: Any, weights: Any) -> Matrix:
+        import torch
+
+        (layout, bias), scale, zero = weights, torch.ones(1), torch.zeros(1, dtype=torch.int64)
+        return torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, 0, layout, scale, zero, bias, 1.0, 0, torch.float32, "none", [], ""
+        ).numpy()
+
+
+@cache
+def _rotation(width: int) -> Matrix:
+    random = np.random.default_rng(0)
+    return np.linalg.qr(random.standard_normal((width, width)))[0].astype(np.float32)
+
+
+def _rounded(rows: Matrix, scale: Matrix) -> Packed:
+    """Whole multiples of each row's scale. `rows` is overwritten."""
+    lengths, scale = _lengths(rows), np.maximum(scale, np.float32(1e-30))
+    rows /= scale[:, None]
+    integers = np.rint(rows)
+    rows -= integers
+    # The second term covers float32's rounding, in the rotation and of the integer sums.
+    error = _lengths(rows) * scale + lengths * rows.shape[1] ** 1.5 * _EPSILON
+    return Packed(integers, lengths, scale.astype(np.float64), error)
 
 
 class TorchScreen(FloatScreen):
@@ -124,10 +165,10 @@ class TorchScreen(FloatScreen):
 
         return None if array is None else torch.tensor(array, device=self.device)
 
-    def pack(self, vectors: Matrix, *, one_scale: bool, penalty: Matrix | None = None) -> Packed:
+    def pack_targets(self, vectors: Matrix, penalty: Matrix | None) -> Packed:
         import torch
 
-        host = super().pack(vectors, one_scale=one_scale)
+        host = super().pack_targets(vectors, None)
         # torch may be set to round the factors to TF32 or bfloat16.
         rounding = 0 if torch.get_float32_matmul_precision() == "highest" else 2**-8
         error = host.error + host.lengths * rounding
@@ -138,12 +179,13 @@ class TorchScreen(FloatScreen):
 
         return torch.empty(size, device=self.device)
 
-    def multiply(self, queries: Packed, targets: Packed, out: Any) -> None:
+    def multiply(self, queries: Packed, targets: Packed, out: Any) -> Any:
         import torch
 
         torch.matmul(targets.values, queries.values.T, out=out)
         if targets.penalty is not None:
             out -= targets.penalty[:, None]
+        return out
 
     def maxima(self, groups: Any) -> NDArray[Any]:
         return groups.amax(dim=0).cpu().numpy()
@@ -153,39 +195,41 @@ class TorchScreen(FloatScreen):
 
 
 @cache
-def int8_is_fast_and_exact() -> bool:
-    """Measured, not assumed: without VNNI, int8 products are slow or saturate."""
-    # A processor with no int8 dot product at all is not worth importing torch for.
-    if not any(__cpu_features__.get(name) for name in ("AVX512VNNI", "ASIMDDP")):
-        return False
+def int8_peak() -> int:
+    """The largest query integer whose products are exact here, or 0 if none is also quick.
+
+    Measured, not assumed. Without VNNI, two products are added in 16 bits, where 127 saturates.
+    """
+    # Other processors are not worth importing torch for.
+    if not any(__cpu_features__.get(name) for name in ("AVX2", "ASIMDDP")):
+        return 0
     import torch
 
-    extremes = np.random.default_rng(0).choice([-127.0, 127.0], (512, 304)).astype(np.float32)
-    values = torch.from_numpy(extremes.astype(np.int8))
+    if not torch.backends.mkldnn.is_available():
+        return 0
+    signs = np.random.default_rng(0).choice(np.float32([-1, 1]), (2, 512, 304))
+    unsigned = Int8Screen.unsigned(127 * signs[0])
 
-    def seconds(multiply: Any) -> float:
-        times = []
-        for _ in range(4):
-            start = time.perf_counter()
-            multiply()
-            times.append(time.perf_counter() - start)
-        return min(times)
+    def seconds(multiply: Callable[[], Matrix]) -> float:
+        return min(timeit.repeat(multiply, number=1, repeat=6))
 
-    other = extremes[::-1].copy()
-    exact = np.array_equal(torch._int_mm(values, values.T).numpy(), extremes @ extremes.T)
     with threadpool_limits(1):
-        int8 = seconds(lambda: torch._int_mm(values, values.T))
-        return exact and 1.5 * int8 < seconds(lambda: extremes @ other.T)
+        for peak in (127, 64):
+            multiply = partial(Int8Screen.product, unsigned, Int8Screen.weights(peak * signs[1]))
+            if np.array_equal(multiply(), 127 * peak * signs[0] @ signs[1].T):
+                return peak * (1.4 * seconds(multiply) < seconds(lambda: signs[0] @ signs[1].T))
+    return 0
 
 
-def choose(queries: int, targets: int, dimension: int, penalized: bool) -> FloatScreen:
+def choose(queries: int, targets: int, dimension: int, k: int, penalized: bool) -> FloatScreen:
     """The quickest screen for a job of this size on this machine."""
     worth = _WORTH_PROBING if "torch" in sys.modules else _WORTH_IMPORTING
     if queries * targets * dimension < worth:
         return FloatScreen()
     if (device := torch_device()) != "cpu":
         return TorchScreen(device)
-    # Quantising costs about as much as a thousand rows of the other side.
-    if min(queries, targets) >= _INT8_MIN_ROWS and int8_is_fast_and_exact():
-        return Int8Screen(dimension, penalized)
+    # Quantising costs about as much as a thousand rows of the other side, and rougher scores
+    # leave more candidates for each result.
+    if min(queries, targets // k) >= _INT8_MIN_ROWS and (peak := int8_peak()):
+        return Int8Screen(dimension, penalized, peak)
     return FloatScreen()
