@@ -11,7 +11,8 @@ from threadpoolctl import ThreadpoolController
 
 from xalign.device import one_core, threads
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @cache

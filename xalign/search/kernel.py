@@ -46,7 +46,7 @@ def top_k(
     scores, rows = np.empty((len(left), k), np.float32), np.empty((len(left), k), np.int64)
     if not scores.size:
         return scores, rows
-    screen = screen or screens.choose(len(left), *right.shape, k, offsets is not None)
+    screen = screen or screens.choose(len(left), len(right), right.shape[1], k, offsets is not None)
     workers = threads() if screen.threaded and len(left) * right.size > _WORTH_THREADS else 1
     # Equal blocks, as many for each worker, so that no core waits for the last one.
     largest = max(1, min(screen.block, _MAX_CANDIDATES // (4 * k)))

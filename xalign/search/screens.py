@@ -207,7 +207,7 @@ def int8_peak() -> int:
 
     if not torch.backends.mkldnn.is_available():
         return 0
-    signs = np.random.default_rng(0).choice(np.float32([-1, 1]), (2, 512, 304))
+    signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (2, 512, 304))
     unsigned = Int8Screen.unsigned(127 * signs[0])
 
     def seconds(multiply: Callable[[], Matrix]) -> float:
