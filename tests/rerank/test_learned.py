@@ -43,9 +43,10 @@ def test_the_mapping_beats_vecmap_and_the_ranker_beats_the_mapping(fitted):
     )
 
 
-def test_confident_answers_are_right_and_doubtful_ones_mostly_wrong(fitted):
-    pair, space, ranker = fitted
-    ranking = ranker.rank(space, pair.task.seed, pair.rows, 1)
+def test_confident_answers_are_right_and_doubtful_ones_mostly_wrong(invented):
+    # Enough words that over a hundred answers are doubtful.
+    pair = invented(words=2000, seeds=600)
+    ranking = run(pair.task, pair.rows, aligner=Auto())
     hits, confidence = pair.hits(ranking.rows), ranking.confidence[:, 0]
     assert (confidence >= 0.9).mean() > 0.4
     assert hits[confidence >= 0.9].mean() >= 0.95
@@ -194,7 +195,8 @@ def test_the_mapping_is_saved_as_a_plain_linear_one(invented):
 @pytest.mark.parametrize(
     ("name", "damage"),
     [
-        ("penalty", lambda array: array[:-1]),
+        ("penalties", lambda array: array[:, :-1]),
+        ("target_output", lambda array: array[:-1]),
         ("hidden", lambda array: array * np.nan),
         ("pairs", lambda array: -array),
         ("pairs", lambda array: array + 10_000),

@@ -6,6 +6,7 @@ from rapidfuzz.distance import LCSseq
 from xalign.embeddings import Embeddings
 from xalign.normalization import unit
 from xalign.rerank.affixes import AffixModel
+from xalign.rerank.bootstrap import pair_weights
 from xalign.rerank.candidates import best_columns, exact
 from xalign.rerank.families import with_families
 from xalign.rerank.headwords import headword_scores
@@ -132,3 +133,12 @@ def test_headwords_generalise_and_ignore_their_own_label(invented):
     scores = headword_scores(spellings, side.vectors, used)
     assert np.median(scores[np.flatnonzero(ends)[1::2]]) > np.quantile(scores[~ends], 0.9)
     assert abs(headword_scores(spellings, side.vectors, used[1:]) - scores)[used[0]] < 0.02
+
+
+def test_rare_shared_doubtful_and_identical_pairs_count_for_less():
+    words = [f"w{row}" for row in range(3000)]
+    source = Embeddings(words, np.zeros((3000, 1)))
+    target = Embeddings([*words[:1], *(word + "x" for word in words[1:])], np.zeros((3000, 1)))
+    pairs = np.array([[5, 5], [0, 0], [1, 1], [1, 2], [3, 3], [2999, 2999]])
+    plain, *others = pair_weights(source, target, pairs, np.float32([1, 1, 1, 1, 0.4, 1]))
+    assert all(0 < weight < 0.75 * plain for weight in others)

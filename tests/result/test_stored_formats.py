@@ -1,4 +1,4 @@
-"""Archives that earlier versions wrote must keep opening. Never rewrite the files in data/."""
+"""Archives that a release wrote must keep opening. Never rewrite a released file in data/."""
 
 from pathlib import Path
 

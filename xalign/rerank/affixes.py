@@ -10,7 +10,19 @@ from xalign.rerank.letters import Spellings
 from xalign.rerank.ngrams import Table, count_by_fold, fold_of, mix
 
 # A source affix and a target affix, each as its length: negative from the end of the word.
-_TEMPLATES = ((-1, -1), (-2, -2), (-3, -3), (-3, -2), (-1, 2), (-2, 2), (-3, 3), (2, 2), (3, 3))
+_ONE_WAY = (
+    (-1, -1),
+    (-2, -2),
+    (-3, -3),
+    (-3, -2),
+    (-1, 2),
+    (-2, 2),
+    (-3, 2),
+    (-3, 3),
+    (2, 2),
+    (3, 3),
+)
+_TEMPLATES = sorted({*_ONE_WAY, *(template[::-1] for template in _ONE_WAY)})
 
 
 def affix_keys(spellings: Spellings, rows: Rows, length: int) -> Rows:

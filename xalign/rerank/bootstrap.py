@@ -11,10 +11,11 @@ import numpy as np
 from annotated_types import MinLen
 
 from xalign.aligners.vecmap import vecmap_map
-from xalign.embeddings import Matrix, Rows
+from xalign.embeddings import Embeddings, Matrix, Rows
 from xalign.mapping import Arrays, LinearMapping
 from xalign.normalization import unit
 from xalign.options import PositiveInt, Probability
+from xalign.parallel import each
 from xalign.progress import progress
 from xalign.rerank.candidates import Targets, hubness
 from xalign.rerank.families import with_families
@@ -29,6 +30,7 @@ from xalign.task import Task
 PRIOR = np.array([10, 0.8, 1.3, 0.7, -0.3, -0.3, -0.5, -3.6], np.float32)
 _CANDIDATES = 12
 _LEAST_BELIEF = 0.3
+_IDENTICAL = 0.15
 
 
 def log_rank(rows: Rows) -> Matrix:
@@ -53,6 +55,19 @@ def evidence(
         np.float32(1),
     )
     return np.stack(columns, axis=2)
+
+
+def pair_weights(source: Embeddings, target: Embeddings, pairs: Rows, trust: Matrix) -> Matrix:
+    """How much each pair counts in a fit.
+
+    Frequent words have the better vectors. A word's pairs share part of its weight. Identical
+    words are mostly names and quoted foreign text, which say little about the rest of a language.
+    """
+    left, right = pairs.T
+    shared = np.bincount(left)[left] * np.bincount(right)[right]
+    same = np.array([source.words[i] == target.words[j] for i, j in pairs.tolist()])
+    weights = np.sqrt(trust / shared / (pairs.max(axis=1) + 2000), dtype=np.float32)
+    return np.where(same, _IDENTICAL * weights, weights)
 
 
 def given_pairs(task: Task) -> Rows:
@@ -89,8 +104,7 @@ class Bootstrap:
         if not len(pairs):
             return vecmap_map(*task.paired(), shrinkage=self.shrinkage)
         source, target = task.source.vectors[pairs[:, 0]], task.target.vectors[pairs[:, 1]]
-        # Frequent words have the better vectors.
-        weights = trust / np.sqrt(pairs.max(axis=1) + 2000, dtype=np.float32)
+        weights = pair_weights(task.source, task.target, pairs, trust)
         return vecmap_map(source, target, shrinkage=self.shrinkage, reweight=0.4, weights=weights)
 
     def induce(self, task: Task) -> Induction:
@@ -125,7 +139,8 @@ class Bootstrap:
         words, width = np.arange(len(source)), min(_CANDIDATES, len(target))
         candidates = np.empty((len(words), width), np.int64)
         lists = np.empty((len(words), width, len(PRIOR)), np.float32)
-        for fold in np.unique(fold_of(words)):
+
+        def propose(fold: int) -> None:
             inside, others = words[fold_of(words) == fold], fold_of(pairs[:, 0]) != fold
             mapping = self.fit_map(task, pairs[others], trust[others])
             choices = spelling.target.text[: len(target)]
@@ -137,6 +152,8 @@ class Bootstrap:
             measures = spelling.compare(inside, rows)
             candidates[inside] = rows
             lists[inside] = evidence(cosines - penalty[rows], measures, inside, rows)
+
+        list(each(propose, np.unique(fold_of(words)).tolist()))
         return candidates, lists
 
 

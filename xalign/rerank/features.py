@@ -5,7 +5,6 @@ Nothing here depends on a word's own dictionary entries, so a seed word looks li
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
@@ -13,17 +12,18 @@ from xalign.embeddings import Matrix, Rows
 from xalign.normalization import unit
 from xalign.rerank.affixes import AffixModel
 from xalign.rerank.bootstrap import evidence, log_rank
-from xalign.rerank.candidates import CHANCE_OVERLAP, Targets, exact, hubness, nearest, overlaps
-from xalign.rerank.families import common_start, with_families
+from xalign.rerank.candidates import CHANCE_OVERLAP, Targets, exact, nearest, overlaps
+from xalign.rerank.families import common_start
 from xalign.rerank.listwise import chances, weigh
 from xalign.rerank.matching import FLOOR, Rivals
 from xalign.rerank.spelling import SpellingModel
+from xalign.rerank.views import Views
 from xalign.retrieval import Space
 
 Features = dict[str, np.ndarray]
 
 BATCH = 1024
-FEATURES = 58
+FEATURES = 67
 # Candidates by both kinds of closeness, by the space alone, and by spelling above all.
 _DRAWS = ((1, 24), (0, 20), (2.5, 6))
 _DRAWS_BY_RELATIVE = ((1, 10),)
@@ -63,29 +63,20 @@ class Lists:
 
 @dataclass(frozen=True, eq=False)
 class Describer:
-    """Makes `Lists` in one shared space. `source` and `targets` have their families blended in."""
+    """Makes `Lists` in one shared space."""
 
     knowledge: Knowledge
     spelling: SpellingModel
     space: Space
-    source: Matrix
-    targets: Targets
+    views: Views
 
-    @classmethod
-    def of(
-        cls,
-        knowledge: Knowledge,
-        spelling: SpellingModel,
-        space: Space,
-        penalty: Matrix | None = None,
-    ) -> Self:
-        """`penalty` is the targets' hubness, if an earlier describer of this space has found it."""
-        source = with_families(space.source.vectors, spelling.source)
-        target = with_families(space.target.vectors, spelling.target)
-        hubs = hubness(target, source) if penalty is None else penalty
-        return cls(
-            knowledge, spelling, space, source, Targets.of(target, hubs, spelling.target.text)
-        )
+    @property
+    def source(self) -> Matrix:
+        return self.views.blended.source
+
+    @property
+    def targets(self) -> Targets:
+        return self.views.blended.targets
 
     @cached_property
     def _entries(self) -> Targets:
@@ -111,8 +102,9 @@ class Describer:
         vectors, targets = exact(self.source[words]), self.targets
         echo, nearness = self._echo(words, vectors)
         relatives, kinship = self._relatives(words, vectors)
+        bent, choices = exact(self.views.bent.source[words]), self.views.bent.targets
+        rows = choices.shortlist(bent, self.spelling.respelled.text[words], _DRAWS)[0]
         queries = unit((vectors + echo / 3).astype(np.float32, copy=False))
-        rows = targets.shortlist(queries, self.spelling.respelled.text[words], _DRAWS)[0]
         models = self.spelling.target.text[relatives[:, 0]]
         rows = np.hstack([rows, targets.shortlist(queries, models, _DRAWS_BY_RELATIVE, rows)[0]])
         for line, word in zip(rows, words.tolist(), strict=True):
@@ -126,12 +118,17 @@ class Describer:
         spelling = self.spelling.compare(words, rows)
         affixes = self._affixes.compare(words, rows)
         quick = weigh(evidence(closeness, spelling, words, rows), self.knowledge.weights)
-        crowd = np.sort(closeness)[:, -10:].mean(axis=1, keepdims=True)
+        crowd = _crowd(closeness)
         own = _cosines(self.space.source.vectors[words], self.space.target.vectors[rows])
+        fit = _cosines(bent, choices.vectors[rows])
+        ahead = fit - choices.penalty[rows]
         features: Features = {
+            "bent.cosine": fit,
+            "bent.hubness": choices.penalty[rows],
+            "bent.lead": ahead - _crowd(ahead),
             "space.cosine": cosines,
             "space.own_cosine": own,
-            "space.own_lead": own - np.sort(own)[:, -10:].mean(axis=1, keepdims=True),
+            "space.own_lead": own - _crowd(own),
             "space.hubness": self.targets.penalty[rows],
             "space.crowd": crowd,
             "space.lead": closeness - crowd,
@@ -238,6 +235,11 @@ class Describer:
 
 def _cosines(vectors: Matrix, lists: Matrix) -> Matrix:
     return np.einsum("wd,wcd->wc", vectors, lists)
+
+
+def _crowd(scores: Matrix) -> Matrix:
+    """The mean of each list's ten best scores."""
+    return np.sort(scores)[:, -10:].mean(axis=1, keepdims=True)
 
 
 def _blend(weights: Matrix, lists: Matrix) -> Matrix:

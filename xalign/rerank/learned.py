@@ -1,6 +1,5 @@
 """Fits the learned re-ranker, after any aligner."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -11,9 +10,10 @@ from xalign.embeddings import Matrix, Rows
 from xalign.errors import XalignError, warn
 from xalign.mapping import Mapping
 from xalign.options import PositiveInt
+from xalign.parallel import each
 from xalign.progress import progress
 from xalign.rerank import confidence
-from xalign.rerank.bootstrap import Bootstrap, BootstrappedMapping, given_pairs
+from xalign.rerank.bootstrap import Bootstrap, BootstrappedMapping, Induction, given_pairs
 from xalign.rerank.features import BATCH, Describer, Knowledge, Lists
 from xalign.rerank.headwords import headword_scores
 from xalign.rerank.letters import Spellings, learn_gains
@@ -21,6 +21,7 @@ from xalign.rerank.listwise import Flags, listed
 from xalign.rerank.network import Network
 from xalign.rerank.ranker import LearnedRanker, vocabulary_digest
 from xalign.rerank.spelling import SpellingModel
+from xalign.rerank.views import Views
 from xalign.task import Aligner, Task, no_log
 
 _FEWEST_WORDS = 20
@@ -66,7 +67,7 @@ class Learned:
             )
         else:
             words = words[: max(self.max_words, _FEWEST_WORDS)]
-            lists = list(self._held_out(task, aligner, mapping, knowledge, spelling, words))
+            lists = self._held_out(task, aligner, mapping, induction, knowledge, spelling, words)
             right = listed(given, words, np.vstack([part.rows for part in lists]))
             network, scores = _train(lists, right, random)
             calibration = confidence.calibrate(scores, right)
@@ -74,27 +75,38 @@ class Learned:
             task.log("rerank_seed_p_at_1", 100 * float(hits.mean()))
             task.log("rerank_seed_recall", 100 * float(right.any(axis=1).mean()))
         digest = vocabulary_digest(task.source, task.target)
-        penalty = Describer.of(knowledge, spelling, task.space(mapping)).targets.penalty
-        return LearnedRanker(digest, knowledge, gains, penalty, network, calibration)
+        views = Views.fit(task.space(mapping), spelling, pairs, trust, task.random_seed)
+        return LearnedRanker(
+            digest, knowledge, gains, views.towers, views.penalties, network, calibration
+        )
 
     def _held_out(
         self,
         task: Task,
         aligner: Aligner,
         mapping: Mapping,
+        induction: Induction,
         knowledge: Knowledge,
         spelling: SpellingModel,
         words: Rows,
-    ) -> Iterator[Lists]:
+    ) -> list[Lists]:
         """The lists of `words`, in order, each made in a space that has not seen its word."""
         folds = np.array_split(words, min(self.folds, len(words)))
+        # One at a time, since an aligner need not be safe on threads.
+        refitted = []
         for fold in progress("Cross-fitting", folds, unit="fold"):
             seed = task.seed.without({task.source.words[row] for row in fold})
             rest = replace(task, seed=seed, log=no_log, checkpoints=None)
-            space = task.space(_refit(rest, aligner, mapping))
-            describer = Describer.of(knowledge, spelling, space)
-            for start in range(0, len(fold), BATCH):
-                yield describer.describe(fold[start : start + BATCH])
+            refitted.append((fold, _refit(rest, aligner, mapping), given_pairs(rest)))
+
+        def describe(job: tuple[Rows, Mapping, Rows]) -> list[Lists]:
+            fold, space = job[0], task.space(job[1])
+            views = Views.fit(space, spelling, *induction.joined(job[2]), task.random_seed)
+            describer = Describer(knowledge, spelling, space, views)
+            return [describer.describe(fold[at : at + BATCH]) for at in range(0, len(fold), BATCH)]
+
+        described = progress("Describing", each(describe, refitted), total=len(folds), unit="fold")
+        return [lists for batches in described for lists in batches]
 
 
 def _refit(task: Task, aligner: Aligner, mapping: Mapping) -> Mapping:
@@ -108,9 +120,12 @@ def _train(lists: list[Lists], right: Flags, random: np.random.Generator) -> tup
     """An ensemble, and each list's scores from the member that did not train on it."""
     features = np.vstack([part.features for part in lists])
     quick = np.vstack([part.quick for part in lists])
-    members, scores = [], quick.copy()
-    for member in range(_MEMBERS):
-        held = np.arange(len(quick)) % _MEMBERS == member
-        members.append(Network.train(features[~held], quick[~held], right[~held], random))
-        scores[held] += members[-1](features[held])
-    return Network.mean(members), scores
+    scores, generators = quick.copy(), random.spawn(_MEMBERS)
+
+    def train(number: int) -> Network:
+        held = np.arange(len(quick)) % _MEMBERS == number
+        member = Network.train(features[~held], quick[~held], right[~held], generators[number])
+        scores[held] += member(features[held])
+        return member
+
+    return Network.mean(list(each(train, range(_MEMBERS)))), scores

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from xalign.embeddings import Matrix
+from xalign.embeddings import Matrix, Rows
+from xalign.rerank.adamw import descend
 from xalign.rerank.listwise import Flags, chances
 
 _UNITS = 96
@@ -62,18 +63,13 @@ class Network:
         lists = (lists - center) / scale
         start = random.standard_normal((width + 1, _UNITS), np.float32) / np.float32(width**0.5)
         network = cls(limits, start[:-1], start[-1], np.zeros(_UNITS, np.float32))
-        parameters = [network.hidden, network.bias, network.output]
-        moments = [np.zeros((2, *parameter.shape), np.float32) for parameter in parameters]
         order = np.concatenate([random.permutation(len(lists)) for _ in range(_EPOCHS)])
         batches = np.array_split(order, -(-len(order) // _BATCH))
-        for step, batch in enumerate(batches, 1):
-            slopes = network._slopes(lists[batch].reshape(-1, width), base[batch], right[batch])
-            rate = _RATE * (1 - step / (len(batches) + 1))
-            for parameter, slope, (mean, square) in zip(parameters, slopes, moments, strict=True):
-                mean += 0.1 * (slope - mean)
-                square += 0.01 * (slope**2 - square)
-                spread = np.sqrt(square / (1 - 0.99**step)) + 1e-8
-                parameter -= rate * (mean / spread + _DECAY * parameter)
+
+        def slopes(batch: Rows) -> list[Matrix]:
+            return network._slopes(lists[batch].reshape(-1, width), base[batch], right[batch])
+
+        descend([network.hidden, network.bias, network.output], slopes, batches, _RATE, _DECAY)
         hidden = network.hidden / scale[:, None]
         return cls(limits, hidden, network.bias - center @ hidden, network.output)
 

@@ -16,11 +16,14 @@ from xalign.rerank.letters import LETTERS, Spellings
 from xalign.rerank.matching import RIVALS, Rivals
 from xalign.rerank.network import Network
 from xalign.rerank.spelling import SpellingModel
+from xalign.rerank.towers import Tower
+from xalign.rerank.views import Views
 from xalign.retrieval import Space
 from xalign.task import Ranking
 
 # A saved network only makes sense with the features that it was trained on.
-_FORMAT = 2
+_FORMAT = 3
+_SIDES = "source", "target"
 
 
 def vocabulary_digest(source: Embeddings, target: Embeddings) -> str:
@@ -35,7 +38,8 @@ class LearnedRanker:
     vocabularies: str
     knowledge: Knowledge = field(repr=False)
     gains: Matrix = field(repr=False)
-    penalty: Matrix = field(repr=False)
+    towers: tuple[Tower, Tower] = field(repr=False)
+    penalties: Matrix = field(repr=False)
     network: Network | None = field(repr=False)
     calibration: Matrix = field(repr=False)
     _latest: dict[Space, Describer] = field(default_factory=dict, init=False, repr=False)
@@ -68,8 +72,11 @@ class LearnedRanker:
         rivals = self.knowledge.rivals.rows
         if len(rivals) != sizes[1] or (pairs >= sizes).any() or rivals.max() >= sizes[0]:
             raise _damaged("its rows do not match the vocabularies")
+        if space.source.dimension != len(self.towers[0].linear):
+            raise _damaged("it was fitted in a space of another dimension")
         spelling = SpellingModel.fit(*Spellings.of(space.source, space.target), self.gains, pairs)
-        describer = Describer.of(self.knowledge, spelling, space, self.penalty)
+        views = Views.restore(space, spelling, self.towers, self.penalties)
+        describer = Describer(self.knowledge, spelling, space, views)
         self._latest.clear()
         self._latest[space] = describer
         return describer
@@ -96,8 +103,10 @@ class LearnedRanker:
     def state(self) -> tuple[dict[str, Any], Arrays]:
         knowledge = dict(vars(self.knowledge))
         given, rivals = knowledge.pop("given"), knowledge.pop("rivals")
-        arrays = {"gains": self.gains, "penalty": self.penalty, "calibration": self.calibration}
+        arrays = {"gains": self.gains, "penalties": self.penalties, "calibration": self.calibration}
         arrays |= knowledge | vars(rivals) | (vars(self.network) if self.network else {})
+        for side, tower in zip(_SIDES, self.towers, strict=True):
+            arrays |= {f"{side}_{name}": array for name, array in vars(tower).items()}
         return {"format": _FORMAT, "vocabularies": self.vocabularies, "given": given}, arrays
 
     @classmethod
@@ -122,11 +131,20 @@ class LearnedRanker:
                 read("bias", "units"),
                 read("output", "units"),
             )
+        source, target = (
+            Tower(
+                read(f"{side}_linear", "dimension", "dimension"),
+                read(f"{side}_hidden", "dimension", "tower units"),
+                read(f"{side}_output", "tower units", "dimension"),
+            )
+            for side in _SIDES
+        )
         return cls(
             str(settings.get("vocabularies")),
             Knowledge(pairs, trust, given, weights, rivals, headwords),
             read("gains", LETTERS, LETTERS),
-            read("penalty", "targets"),
+            (source, target),
+            read("penalties", 2, "targets"),
             network,
             read("calibration", len(confidence.PRIOR)),
         )
