@@ -10,15 +10,16 @@ import torch
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from torch.nn import functional
 
 from xalign.aligners.linear import Procrustes
-from xalign.aligners.neural import Network, mapping
+from xalign.aligners.neural import Network, discriminator, mapping
 from xalign.aligners.neural.backend import Backend
 from xalign.aligners.neural.generator import Generator
 from xalign.aligners.neural.learner import Learner
 from xalign.aligners.neural.losses import paired_loss
 from xalign.aligners.neural.mapping import NetworkMapping
-from xalign.aligners.neural.tensors import TORCH
+from xalign.aligners.neural.tensors import TORCH, Weights
 from xalign.device import use_device
 from xalign.embeddings import Embeddings
 from xalign.errors import ConfigError, XalignError, XalignWarning
@@ -246,8 +247,53 @@ def test_the_generator_and_its_loss_agree_with_torchs_own_layers(repository):
     arrays = {name: weight.numpy() for name, weight in weights.items()}
     on_numpy = Generator(learner.architecture, arrays, learner.start.numpy())
     assert np.allclose(unit(on_numpy(task.source.vectors)), expected, atol=1e-5)
+    loss, slope = paired_loss(network, expected, words, learner.negatives)
+    expected.requires_grad_()
     plain = benchmark["plain_loss"](network, expected[:, :7], words, learner.negatives)
-    assert paired_loss(network, expected, words, learner.negatives).isclose(plain, 1e-4)
+    assert loss.isclose(plain, 1e-4)
+    assert np.allclose(slope, torch.autograd.grad(plain, expected)[0], atol=1e-5)
+
+
+@pytest.mark.parametrize("options", [{"paired_loss": "distance"}, {"robustness": 0, "hubness": 0}])
+def test_the_other_paired_losses_give_their_own_gradients(options):
+    learner = Learner(network := replace(SMALL, **options), bent(40, 7, 7))
+    rows = learner.words.source.double()
+    words = replace(learner.words, targets=learner.words.targets.double())
+    direction = torch.randn(rows.shape, generator=torch.Generator().manual_seed(0)) * 1e-6
+    (below, _), (_, slope), (above, _) = (
+        paired_loss(network, rows + side * direction.double(), words, learner.negatives.double())
+        for side in (-1, 0, 1)
+    )
+    assert float(above - below) / 2 == pytest.approx(float((slope * direction).sum()), rel=1e-4)
+
+
+@pytest.mark.parametrize("dimension", [7, 12, 33])
+@pytest.mark.parametrize("centering", [False, True])
+def test_one_backward_pass_trains_the_discriminator_as_two_would(dimension, centering, monkeypatch):
+    random = torch.Generator().manual_seed(0)
+    real, fake = torch.randn(2, 6, dimension, generator=random)
+    judge = Weights(discriminator.shapes(dimension, 3), np.random.default_rng(0), "cpu")
+    steps = []
+    monkeypatch.setattr(judge, "descend", lambda gradient, _: steps.append(gradient))
+    network = replace(SMALL, discriminator_centering=centering)
+    by_fake, losses = discriminator.train(judge, real, fake, network)
+
+    def odds(rows):
+        weights = judge.named(judge.values)
+        signal = (rows - centering * rows.mean(0))[:, None] * dimension**0.5
+        for layer in "01":
+            filters = weights[f"{layer}.filters"].unflatten(1, (8, -1)).mT
+            signal = functional.conv1d(signal, filters, weights[f"{layer}.bias"], 4, 4)
+            signal = functional.leaky_relu(signal, 0.2)
+        return signal.mT.flatten(1) @ weights["verdict"][0] + weights["verdict.bias"]
+
+    of_fake = odds(functional.normalize(fake.requires_grad_()))
+    own = -(functional.logsigmoid(odds(real)) + functional.logsigmoid(-of_fake)).mean()
+    adversarial = -functional.logsigmoid(of_fake).mean()
+    assert losses["discriminator_loss"].isclose(own)
+    assert losses["adversarial_loss"].isclose(adversarial)
+    assert np.allclose(steps[0], *torch.autograd.grad(own, judge.values, None, True), atol=1e-5)
+    assert np.allclose(by_fake, *torch.autograd.grad(adversarial, fake), atol=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,8 @@ class Generator:
             return mapped + product(vectors, linear) if shape.skip else mapped
         # The start is wider than the target where the source is; that part is not corrected.
         inside, beyond = self.start[:, : mapped.shape[1]], self.start[:, mapped.shape[1] :]
-        return xp.concatenate([mapped + product(vectors, inside + linear), vectors @ beyond], 1)
+        mapped = mapped + product(vectors, inside + linear)
+        return xp.concatenate([mapped, vectors @ beyond], 1) if beyond.shape[1] else mapped
 
     def _chunks(self, columns: Array) -> Array:
         """(chunks, chunk size, words). The last chunk wraps around."""
@@ -110,5 +111,7 @@ class Generator:
         weights, product = self.weights, self.backend.product
         queries = product(weights["attention.query"], summary) + weights["attention.position"]
         keys = product(weights["attention.key"], states)
-        scores = product(weights["attention.score"], self.backend.xp.tanh(queries[:, None] + keys))
+        # tanh(x) is 2 sigmoid(2x) - 1, which is quicker, and the softmax ignores the constant.
+        units = self.backend.sigmoid(2 * queries[:, None] + 2 * keys)
+        scores = product(2 * weights["attention.score"], units)
         return (self.backend.softmax(scores, 1) * states).sum(1)

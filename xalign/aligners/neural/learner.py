@@ -6,24 +6,18 @@ from collections import defaultdict
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import softplus
 
 from xalign.aligners.linear import Procrustes
 from xalign.aligners.neural import discriminator
 from xalign.aligners.neural.generator import Generator
 from xalign.aligners.neural.losses import Words, paired_loss
 from xalign.aligners.neural.settings import Settings
-from xalign.aligners.neural.tensors import TORCH, Weights, unit_rows
+from xalign.aligners.neural.tensors import TORCH, Weights, normalize, unit_rows
 from xalign.device import torch_device
 from xalign.task import Task
 
 # Negatives come from this many of the most frequent target words, which bounds the memory used.
 _NEGATIVE_POOL = 200_000
-
-
-def _unit(rows: Tensor) -> Tensor:
-    """torch's `normalize`, with a backward pass that divides nothing."""
-    return rows * (torch.linalg.vecdot(rows, rows)[:, None] + 1e-20).rsqrt()
 
 
 class Learner:
@@ -51,8 +45,10 @@ class Learner:
             self.start = torch.from_numpy(Procrustes().fit(task).source_matrix).to(self.device)
 
     def generate(self, values: Tensor, source: Tensor) -> Tensor:
-        generator = Generator(self.architecture, self.generator.named(values), self.start, TORCH)
-        return _unit(generator(source))
+        return normalize(self._output(values, source))[0]
+
+    def _output(self, values: Tensor, source: Tensor) -> Tensor:
+        return Generator(self.architecture, self.generator.named(values), self.start, TORCH)(source)
 
     def epoch(self, number: int) -> dict[str, float]:
         """The mean losses of one pass over the seed's words, with random numbers of its own."""
@@ -62,37 +58,30 @@ class Learner:
         losses = defaultdict(list)
         for batch in order.tensor_split(math.ceil(len(order) / self.settings.batch_size)):
             for name, loss in self._step(self.words[batch], random).items():
-                losses[name].append(loss.detach())
+                losses[name].append(loss)
         return {name: torch.stack(values).mean().item() for name, values in losses.items()}
 
     def _step(self, words: Words, random: torch.Generator) -> dict[str, Tensor]:
-        """Update both networks from one forward pass of each."""
+        """Update both networks from one pass of each. `by_` is the loss's derivative by a value."""
         settings, values, source = self.settings, self.generator.values, words.source
         noise = torch.randn(source.shape, generator=random, device=self.device)
         noisy = source.add(noise, alpha=settings.noise / math.sqrt(source.shape[1]))
-        mapped = self.generate(values, noisy)
+        output = self._output(values, noisy)
         drawn = torch.randint(
             len(self.negatives), (settings.negatives,), generator=random, device=self.device
         )
         negatives = self.negatives.index_select(0, drawn)
-        losses = {"paired_loss": paired_loss(settings, mapped, words, negatives)}
-        total = settings.paired_weight * losses["paired_loss"]
+        mapped, by_output = normalize(output.detach())
+        loss, by_mapped = paired_loss(settings, mapped, words, negatives)
+        by_mapped *= settings.paired_weight
+        losses = {"paired_loss": loss}
         if judge := self.discriminator:
-            count = settings.discriminator_batch
-            target = words.targets[words.translations[:count, 0]]
-            sides = torch.stack([target, _unit(mapped[:count, : target.shape[1]])])
-            if settings.discriminator_centering:
-                sides = sides - sides.mean(1, keepdim=True)
-            shown = sides.flatten(0, 1)
-            real, fake = discriminator.discriminate(judge.named(judge.values), shown).chunk(2)
-            # Alipour et al., eq. 4; the generator takes the form that does not saturate.
-            losses["discriminator_loss"] = (softplus(-real) + softplus(fake)).mean()
-            losses["adversarial_loss"] = softplus(-fake).mean()
-            total = total + settings.adversarial_weight * losses["adversarial_loss"]
-        (gradient,) = torch.autograd.grad(total, values, retain_graph=bool(judge))
-        if judge:
-            (slope,) = torch.autograd.grad(losses["discriminator_loss"], judge.values)
-            judge.descend(slope, settings.learning_rate)
+            real = words.targets[words.translations[: settings.discriminator_batch, 0]]
+            shown = slice(len(real)), slice(real.shape[1])
+            by_fake, verdicts = discriminator.train(judge, real, mapped[shown], settings)
+            by_mapped[shown] += settings.adversarial_weight * by_fake
+            losses |= verdicts
+        (gradient,) = torch.autograd.grad(output, values, by_output(by_mapped))
         self.generator.descend(gradient, settings.learning_rate)
         self.average.lerp_(values.detach(), 1 - settings.averaging)
         return losses

@@ -39,27 +39,36 @@ class Words:
         return Words(self.source.index_select(0, rows), self.translations[rows], self.targets)
 
 
-def paired_loss(settings: Settings, mapped: Tensor, words: Words, negatives: Tensor) -> Tensor:
-    """The mean loss of `mapped`, the generator's unit rows for `words`.
+def paired_loss(
+    settings: Settings, mapped: Tensor, words: Words, negatives: Tensor
+) -> tuple[Tensor, Tensor]:
+    """The mean loss of `mapped`, the generator's unit rows for `words`, and its gradient by them.
 
     `contrastive` takes p, the share that a word's translations together win in a softmax against
     the negatives, since any one of them is a hit. Its loss is the generalised cross entropy
     (1 - p^q) / q of Zhang and Sabuncu (2018), which gives up on hopeless pairs; q = 0 is -log p.
-    As in CSLS, a target is marked down for being close to many words, here those of the batch.
+    As in CSLS, a target is marked down for being close to many words, here those of the batch;
+    the gradient takes that mark-down as a constant.
     """
     # Where the start is wider than the target, the target's missing coordinates are 0.
-    mapped, known = mapped[:, : words.targets.shape[1]], words.translations >= 0
-    owners = mapped.index_select(0, known.nonzero()[:, 0])
+    slope, known = torch.zeros_like(mapped), words.translations >= 0
+    mapped, inside = (rows[:, : words.targets.shape[1]] for rows in (mapped, slope))
+    owners = known.nonzero()[:, 0]
     translations = words.targets.index_select(0, words.translations[known])
-    cosines = (owners * translations).sum(1)
     if settings.paired_loss == "distance":
-        return 2 - 2 * cosines.mean()
+        inside.index_add_(0, owners, translations * (-2 / len(owners)))
+        return 2 + (inside * mapped).sum(), slope
     # Cosines are bounded, so one `exp` without a shift serves both the row and the column sums.
-    queries = mapped / settings.temperature
-    closeness = product(queries.detach(), translations.T).exp_().sum(0)
-    right = (cosines / settings.temperature).exp() * closeness**-settings.hubness
-    right = right.new_zeros(known.shape).masked_scatter(known, right).sum(1)
-    wrong = product(queries, negatives.T).exp()
-    wrong = wrong @ wrong.detach().sum(0) ** -settings.hubness
-    surprise, q = (right + wrong).log() - right.log(), settings.robustness
-    return (-torch.expm1(-q * surprise) / q if q else surprise).mean()
+    queries, q = mapped / settings.temperature, settings.robustness
+    odds = product(queries, translations.T).exp_()
+    each = odds.gather(0, owners[None])[0] * odds.sum(0) ** -settings.hubness
+    right = each.new_zeros(len(mapped)).index_add_(0, owners, each)
+    rivals = product(queries, negatives.T).exp_()
+    rivals *= rivals.sum(0) ** -settings.hubness
+    wrong = rivals.sum(1)
+    surprise = (right + wrong).log() - right.log()
+    by_wrong = (-q * surprise).exp() / (right + wrong) / (settings.temperature * len(mapped))
+    by_each = -(by_wrong * wrong)[owners] * (each / right[owners])
+    inside.addcmul_(product(rivals, negatives), by_wrong[:, None])
+    inside.index_add_(0, owners, translations * by_each[:, None])
+    return (-torch.expm1(-q * surprise) / q if q else surprise).mean(), slope

@@ -1,7 +1,7 @@
 """What training needs of torch: a quick product and LSTM, and a network's weights as one vector."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from torch import Tensor
 from torch.optim.adam import adam
 
-from xalign.aligners.neural.backend import NUMPY, Backend
+from xalign.aligners.neural.backend import Backend
 from xalign.aligners.neural.generator import Shapes
 from xalign.embeddings import Matrix
 from xalign.normalization import unit
@@ -39,13 +39,20 @@ class _BlasProduct(torch.autograd.Function):
         )
 
 
+class _Training(Backend):
+    """NumPy with torch's sigmoid, which takes a third of the time."""
+
+    def sigmoid(self, values: Matrix) -> Matrix:
+        return torch.from_numpy(values).sigmoid().numpy()
+
+
 class _Lstm(torch.autograd.Function):
     """Backpropagation through time in NumPy, since autograd costs more than such small steps."""
 
     @staticmethod
     def forward(context: Any, inputs: Tensor, recurrent: Tensor) -> Tensor:
         context.recurrent = recurrent.detach().numpy()
-        context.steps = list(NUMPY.steps(inputs.detach().numpy(), context.recurrent))
+        context.steps = list(_Training().steps(inputs.detach().numpy(), context.recurrent))
         return torch.from_numpy(np.stack([step.state for step in context.steps], 1))
 
     @staticmethod
@@ -75,7 +82,11 @@ class _Torch(Backend):
     xp = torch
 
     def product(self, left: Tensor, right: Tensor) -> Tensor:
-        return _BlasProduct.apply(left, right) if left.is_cpu else left @ right
+        if not left.is_cpu:
+            return left @ right
+        if left.requires_grad or right.requires_grad:
+            return _BlasProduct.apply(left, right)
+        return torch.from_numpy(left.numpy() @ right.numpy())
 
     def sigmoid(self, values: Tensor) -> Tensor:
         return values.sigmoid()
@@ -89,6 +100,18 @@ class _Torch(Backend):
 
 TORCH = _Torch()
 product = TORCH.product
+
+
+def normalize(rows: Tensor) -> tuple[Tensor, Callable[[Tensor], Tensor]]:
+    """Unit rows, and what turns a derivative by them into one by `rows`."""
+    scale = 1 / (torch.linalg.vector_norm(rows, dim=1, keepdim=True) + 1e-10)
+    scaled = rows * scale
+
+    def backward(slope: Tensor) -> Tensor:
+        along = torch.linalg.vecdot(scaled, slope)[:, None]
+        return slope.addcmul(scaled, along, value=-1).mul_(scale)
+
+    return scaled, backward
 
 
 def unit_rows(vectors: Matrix, device: str) -> Tensor:

@@ -37,7 +37,7 @@ class Validation:
         own = mapped[self.source.rows(self.gold.translations)]
         source = self.source.with_vectors(mapped[:, : self.target.dimension].cpu().numpy())
         return {
-            "dev_loss": paired_loss(learner.settings, own, self.words, self.negatives).item(),
+            "dev_loss": paired_loss(learner.settings, own, self.words, self.negatives)[0].item(),
             "dev_p_at_1": precision_at_1(Space(source, self.target, self.retrieval), self.gold),
         }
 
