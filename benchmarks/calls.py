@@ -20,7 +20,9 @@ def search(name: str, words: str) -> Callable[[], object]:
 
     queries = unit(np.vstack(list(synthetic.blocks(min(QUERIES, int(words)), 300, 0))))
     targets = unit(np.vstack(list(synthetic.blocks(int(words), 300, 0))))
-    if name == "top_k":
+    if name == "top_k_again":
+        top_k(queries, targets, K)
+    if name.startswith("top_k"):
         return lambda: top_k(queries, targets, K)
     if name == "faiss":
         import faiss

@@ -67,10 +67,14 @@ def _call(name: str, argument: object, folder: Path) -> Measured:
 
 
 def search(bench: Bench) -> Iterator[Row]:
-    """Exact top 10 for 20,000 queries, beside NumPy's bare product and faiss."""
-    ours = _call("top_k", bench.words, bench.fresh())
-    yield "top_k", ours, "NumPy's product", _call("numpy", bench.words, bench.fresh())
-    yield "top_k", ours, "faiss IndexFlatIP", _call("faiss", bench.words, bench.fresh())
+    """Exact top 10 for 20,000 queries, beside NumPy's bare product and faiss; the best of 3."""
+    first, again, numpy, faiss = (
+        best([_call(name, bench.words, bench.fresh()) for _ in range(3)])
+        for name in ("top_k", "top_k_again", "numpy", "faiss")
+    )
+    for what, ours in ("top_k, first call, which imports torch", first), ("top_k again", again):
+        yield what, ours, "NumPy's product", numpy
+        yield what, ours, "faiss IndexFlatIP", faiss
 
 
 def read(bench: Bench) -> Iterator[Row]:

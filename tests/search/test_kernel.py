@@ -7,9 +7,10 @@ from xalign import parallel
 from xalign.errors import XalignError
 from xalign.search import kernel, screens, top_k
 
+PEAK = screens.int8_peak() or 64
 SCREENS = {
     "float32": lambda dimension, penalized: screens.FloatScreen(),
-    "int8": lambda dimension, penalized: screens.Int8Screen(dimension, penalized, 64),
+    "int8": lambda dimension, penalized: screens.Int8Screen(dimension, penalized, PEAK),
     "torch": lambda dimension, penalized: screens.TorchScreen("cpu"),
 }
 SPOILERS = {
@@ -81,12 +82,20 @@ def test_threads_and_a_flood_of_ties_change_nothing(monkeypatch):
 def test_the_chosen_integers_never_saturate():
     """Rows that the rotation turns into all ones or minus ones give the largest sums there are."""
     random = np.random.default_rng(0)
-    screen = screens.Int8Screen(300, False, screens.int8_peak() or 64)
+    screen = screens.Int8Screen(300, False, PEAK)
     signs = random.choice(np.float32([-1, 1]), (900, 300), p=[0.2, 0.8])
     queries, targets = np.split(signs @ screen.rotation.T, [100])
     np.testing.assert_array_equal(
         top_k(queries, targets, 5, screen=screen)[1], brute_force(queries, targets, 5)[1]
     )
+
+
+@pytest.mark.parametrize("name", SCREENS)
+def test_rows_whose_squares_underflow_are_still_ranked(name):
+    queries, targets = np.split(np.random.default_rng(0).standard_normal((900, 20), "f4"), [100])
+    targets = (1 + targets / 100) * 1e-25
+    found = top_k(queries, targets, 5, screen=SCREENS[name](20, False))
+    np.testing.assert_array_equal(found[1], brute_force(queries, targets, 5)[1])
 
 
 def test_no_queries_or_no_targets_give_empty_results():

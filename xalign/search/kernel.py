@@ -118,7 +118,7 @@ class _Block:
             padded = buffer[: math.ceil(size / width) * width * count].reshape(-1, count)
             product = screen.multiply(packed, tile, padded[:size])
             if size < len(padded):
-                padded[:size], padded[size:], product = product, -np.inf, padded
+                padded[:size], padded[size:], product = product, screen.lowest, padded
             groups = product.reshape(-1, width * count)
             maxima = screen.maxima(groups).reshape(width, count)[:size]
             scale, bound = packed.scale * tile.scale[0], self._bound(packed, tile, start)

@@ -29,7 +29,7 @@ _INT8_MIN_ROWS = 1200
 
 @dataclass(frozen=True)
 class Packed:
-    """Rows in a screen's own form: row i is `values[i] * scale[i]`, give or take `error[i]`."""
+    """Rows in a screen's own form, in units of `scale`, each within its `error` of the truth."""
 
     values: Any
     lengths: Floats
@@ -39,14 +39,16 @@ class Packed:
 
 
 def _lengths(vectors: Matrix) -> Floats:
-    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors).astype(np.float64))
+    """Allowing for squares that are too small for float32."""
+    lost = vectors.shape[1] * float(np.finfo(np.float32).tiny)
+    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors).astype(np.float64) + lost)
 
 
 class FloatScreen:
     """NumPy's float32 BLAS."""
 
     block, tile, groups = 1024, 4096, 128
-    threaded = True
+    threaded, lowest = True, -np.inf
 
     def pack_targets(self, vectors: Matrix, penalty: Matrix | None) -> Packed:
         """All rows get the same scale."""
@@ -79,12 +81,14 @@ class Int8Screen(FloatScreen):
 
     Each row's rounding error bounds the error of its scores, by Cauchy-Schwarz. The penalty
     travels as extra coordinates, so it costs no pass over the scores. Queries are rounded to
-    integers of up to `peak`; see `int8_peak`.
+    integers of up to `peak`; see `int8_peak`. Scores come back as bytes too, in 127ths of the
+    query's length times the tile's longest row, so they stay in the processor's cache.
     """
 
-    block, tile, groups = 512, 4096, 512
+    block, tile, groups = 512, 8192, 256
+    lowest = 0
     _PENALTY_COLUMNS = 4
-    # oneDNN wants one factor unsigned, so targets are stored with this much added.
+    # oneDNN wants targets and scores unsigned, so they have this much added.
     _ZERO = 128
 
     def __init__(self, dimension: int, penalized: bool, peak: int) -> None:
@@ -97,41 +101,52 @@ class Int8Screen(FloatScreen):
         if penalty is not None:
             rotated -= penalty[:, None] * self.extra
         largest = np.maximum(rotated.max(), -rotated.min())
-        packed = _rounded(rotated, np.full(len(rotated), largest / 127, np.float32))
-        return replace(packed, values=self.unsigned(packed.values))
+        return self.as_targets(_rounded(rotated, np.full(1, largest / 127, np.float32)))
 
     def pack_queries(self, vectors: Matrix) -> Packed:
         # Queries hold 1/4 in each of the four columns where targets hold -penalty.
         rotated = vectors @ self.rotation[: self.dimension] + self.extra / self._PENALTY_COLUMNS
-        packed = _rounded(rotated, np.abs(rotated).max(axis=1) / self.peak)
-        return replace(packed, values=self.weights(packed.values))
+        return self.as_queries(_rounded(rotated, np.abs(rotated).max(axis=1) / self.peak))
+
+    @classmethod
+    def as_targets(cls, rows: Packed) -> Packed:
+        """Half a step, by which a score is rounded, counts as each row's error."""
+        import torch
+
+        step = max(float(_lengths(rows.values).max()) / 127, 1.0)
+        unsigned = torch.from_numpy(np.add(rows.values, cls._ZERO).astype(np.uint8))
+        scale = rows.scale * step
+        return Packed((unsigned, step), rows.lengths, scale, rows.error + 0.51 * scale)
+
+    @classmethod
+    def as_queries(cls, rows: Packed) -> Packed:
+        """oneDNN's layout, and the factors and bias that give unit rows and take `_ZERO` out."""
+        import torch
+
+        integers = torch.from_numpy(rows.values.astype(np.int8))
+        layout = torch.ops.onednn.qlinear_prepack(integers, [cls.tile, integers.shape[1]])
+        lengths = np.maximum(_lengths(rows.values), 1)
+        factors = torch.from_numpy(1 / lengths).float()
+        bias = torch.from_numpy(-cls._ZERO * rows.values.sum(axis=1)) * factors
+        zeros = torch.zeros(len(factors), dtype=torch.int64)
+        return replace(rows, values=(layout, factors, zeros, bias), scale=rows.scale * lengths)
+
+    def buffer(self, size: int) -> Any:
+        return np.empty(size, np.uint8)
 
     def multiply(self, queries: Packed, targets: Packed, out: Any) -> Any:
-        return self.product(targets.values, queries.values)
-
-    @classmethod
-    def unsigned(cls, integers: Matrix) -> Any:
         import torch
 
-        return torch.from_numpy((integers + cls._ZERO).astype(np.uint8))
-
-    @classmethod
-    def weights(cls, integers: Matrix) -> Any:
-        """Rows in oneDNN's own layout, and the bias that takes `_ZERO` out of their products."""
-        import torch
-
-        rows = torch.from_numpy(integers.astype(np.int8))
-        layout = torch.ops.onednn.qlinear_prepack(rows, [cls.tile, integers.shape[1]])
-        return layout, torch.from_numpy(-cls._ZERO * integers.sum(axis=1))
-
-    @staticmethod
-    def product(unsigned: Any, weights: Any) -> Matrix:
-        import torch
-
-        (layout, bias), scale, zero = weights, torch.ones(1), torch.zeros(1, dtype=torch.int64)
+        unsigned, step = targets.values
         return torch.ops.onednn.qlinear_pointwise(
-            unsigned, 1.0, 0, layout, scale, zero, bias, 1.0, 0, torch.float32, "none", [], ""
+            unsigned, 1.0, 0, *queries.values, step, self._ZERO, None, "none", [], ""
         ).numpy()
+
+    def maxima(self, groups: Any) -> NDArray[Any]:
+        return (super().maxima(groups) ^ self._ZERO).view(np.int8)
+
+    def members(self, groups: Any, columns: Rows) -> NDArray[Any]:
+        return (super().members(groups, columns) ^ self._ZERO).view(np.int8)
 
 
 @cache
@@ -141,7 +156,7 @@ def _rotation(width: int) -> Matrix:
 
 
 def _rounded(rows: Matrix, scale: Matrix) -> Packed:
-    """Whole multiples of each row's scale. `rows` is overwritten."""
+    """Whole multiples of each row's scale, or of one for all. `rows` is overwritten."""
     lengths, scale = _lengths(rows), np.maximum(scale, np.float32(1e-30))
     rows /= scale[:, None]
     integers = np.rint(rows)
@@ -208,15 +223,18 @@ def int8_peak() -> int:
     if not torch.backends.mkldnn.is_available():
         return 0
     signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (2, 512, 304))
-    unsigned = Int8Screen.unsigned(127 * signs[0])
+    screen = Int8Screen(1, False, 0)
+    targets = screen.as_targets(_rounded(signs[0].copy(), np.full(1, 1 / 127, np.float32)))
 
     def seconds(multiply: Callable[[], Matrix]) -> float:
         return min(timeit.repeat(multiply, number=1, repeat=6))
 
     with threadpool_limits(1):
         for peak in (127, 64):
-            multiply = partial(Int8Screen.product, unsigned, Int8Screen.weights(peak * signs[1]))
-            if np.array_equal(multiply(), 127 * peak * signs[0] @ signs[1].T):
+            queries = screen.as_queries(_rounded(signs[1].copy(), np.full(512, 1 / peak)))
+            multiply = partial(screen.multiply, queries, targets, None)
+            exact = signs[0] @ signs[1].T / (queries.scale * targets.scale)
+            if np.abs(screen.members(multiply(), np.arange(512)) - exact).max() < 0.51:
                 return peak * (1.4 * seconds(multiply) < seconds(lambda: signs[0] @ signs[1].T))
     return 0
 
