@@ -7,14 +7,23 @@ from typing import Literal
 import numpy as np
 
 from xalign.embeddings import Matrix
+from xalign.parallel import each
 
 Step = Literal["unit", "center", "iterative"]
 # Zhang et al. (2019), "Are Girls Neko or Shōjo?", run five rounds.
 _ITERATIVE: tuple[Step, ...] = ("unit", "center") * 5 + ("unit",)
+_BLOCK = 32768
 
 
 def unit(vectors: Matrix, out: Matrix | None = None) -> Matrix:
     """Rows scaled to length 1; a zero row stays zero."""
+    if len(vectors) > _BLOCK:
+        whole = (
+            np.empty_like(np.asarray(vectors), np.result_type(vectors, 1.0)) if out is None else out
+        )
+        blocks = [slice(start, start + _BLOCK) for start in range(0, len(vectors), _BLOCK)]
+        list(each(lambda rows: unit(vectors[rows], whole[rows]), blocks))
+        return whole
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     lengths[lengths == 0] = 1
     return np.divide(np.asarray(vectors), lengths[:, None], out=out)

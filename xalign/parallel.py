@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
 from typing import TypeVar
@@ -42,3 +43,20 @@ def each(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Resu
             yield from executor.map(lambda item: context.copy().run(work, item), items)
         finally:
             executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def ahead(items: Iterator[Item]) -> Iterator[Iterator[Item]]:
+    """The items, each made on another thread while the last is in use. None may be `None`.
+
+    An error is raised in its item's turn, so one past the last item that is wanted goes unseen.
+    """
+
+    def take() -> Iterator[Item]:
+        coming = executor.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = executor.submit(next, items, None)
+            yield item
+
+    with ThreadPoolExecutor(1) as executor:
+        yield take()

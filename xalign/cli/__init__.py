@@ -1,5 +1,6 @@
 """The `xalign` command. Each command imports what it needs only when it runs."""
 
+import atexit
 import gc
 import sys
 
@@ -43,6 +44,7 @@ app.add_typer(data.app, name="data")
 def main() -> None:
     # Importing MLflow and torch makes a million objects, which the collector would walk many times.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if sys.argv[1:2] == ["run"]:
         # Hydra parses its own flags, `--help` among them.
         return align.run(sys.argv[2:])

@@ -7,7 +7,7 @@ import codecs
 import io
 import re
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, takewhile
 from pathlib import Path
@@ -17,6 +17,7 @@ import numpy as np
 
 from xalign.embeddings import Matrix
 from xalign.errors import InputError
+from xalign.parallel import ahead
 from xalign.streams import BUFFER_BYTES, ENCODING_ADVICE, codec_of, content_suffix, reading
 
 Block = tuple[list[str], Matrix]
@@ -204,7 +205,7 @@ def _first_dimension(path: Path, number: int, line: bytes) -> int:
 
 def read_text(path: Path, encoding: str, notes: list[str]) -> Blocks:
     """Lines of a word and its values, with or without a header of count and dimension."""
-    with _reading_utf8(path, encoding) as stream:
+    with _reading_utf8(path, encoding) as stream, ExitStack() as threads:
         filled = _filled_lines(path, stream)
         if not (first := next(filled, None)):
             return
@@ -214,9 +215,10 @@ def read_text(path: Path, encoding: str, notes: list[str]) -> Blocks:
             dimension, filled = _first_dimension(path, *first), chain([first], filled)
         check_dimension(path, dimension)
         found = 0
-        for batch in _batches(filled, dimension):
+        batches = threads.enter_context(ahead(_batches(filled, dimension)))
+        parsed = ((batch, *_parse_regular([*batch.values()], dimension)) for batch in batches)
+        for batch, words, matrix, irregular in threads.enter_context(ahead(parsed)):
             lines = list(batch.values())
-            words, matrix, irregular = _parse_regular(lines, dimension)
             for row in irregular:
                 try:
                     words[row], matrix[row] = _parse_line(lines[row], dimension)
