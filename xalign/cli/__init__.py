@@ -43,7 +43,7 @@ app.add_typer(data.app, name="data")
 
 def main() -> None:
     # Importing MLflow and torch makes a million objects, which the collector would walk many times.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     if sys.argv[1:2] == ["run"]:
         # Hydra parses its own flags, `--help` among them.
