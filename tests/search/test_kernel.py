@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -96,6 +99,21 @@ def test_rows_whose_squares_underflow_are_still_ranked(name):
     targets = (1 + targets / 100) * 1e-25
     found = top_k(queries, targets, 5, screen=SCREENS[name](20, False))
     np.testing.assert_array_equal(found[1], brute_force(queries, targets, 5)[1])
+
+
+def test_torch_is_imported_only_once_searches_add_up_to_its_cost():
+    script = """
+import sys
+from xalign.search import screens
+for _ in range(1000):
+    screens.choose(100, 100_000, 300, 10, False)
+screens.choose(1500, 200_000, 300, 10, False)
+assert "torch" not in sys.modules
+for _ in range(3):
+    screen = screens.choose(1500, 200_000, 300, 10, False)
+assert type(screen) is not screens.FloatScreen or not screens.int8_peak()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_no_queries_or_no_targets_give_empty_results():

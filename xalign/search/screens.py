@@ -25,6 +25,7 @@ _EPSILON = float(np.finfo(np.float32).eps)
 _WORTH_IMPORTING = 2e11
 _WORTH_PROBING = 1e10
 _INT8_MIN_ROWS = 1200
+_work_so_far = 0
 
 
 @dataclass(frozen=True)
@@ -240,9 +241,15 @@ def int8_peak() -> int:
 
 
 def choose(queries: int, targets: int, dimension: int, k: int, penalized: bool) -> FloatScreen:
-    """The quickest screen for a job of this size on this machine."""
-    worth = _WORTH_PROBING if "torch" in sys.modules else _WORTH_IMPORTING
-    if queries * targets * dimension < worth:
+    """The quickest screen for a job of this size on this machine.
+
+    Importing torch pays for one large job, or once a loop or sweep has run enough smaller ones.
+    """
+    global _work_so_far
+    if (work := queries * targets * dimension) < _WORTH_PROBING:
+        return FloatScreen()
+    _work_so_far += work
+    if _work_so_far < _WORTH_IMPORTING and "torch" not in sys.modules:
         return FloatScreen()
     if (device := torch_device()) != "cpu":
         return TorchScreen(device)
