@@ -25,6 +25,8 @@ from xalign.rerank.views import Views
 from xalign.task import Aligner, Task, no_log
 
 _FEWEST_WORDS = 20
+# Each fold holds three copies of the vectors, so large folds take turns.
+_MOST_VALUES_SIDE_BY_SIDE = 30_000_000
 _MEMBERS = 4
 
 
@@ -105,8 +107,10 @@ class Learned:
             describer = Describer(knowledge, spelling, space, views)
             return [describer.describe(fold[at : at + BATCH]) for at in range(0, len(fold), BATCH)]
 
-        described = progress("Describing", each(describe, refitted), total=len(folds), unit="fold")
-        return [lists for batches in described for lists in batches]
+        small = task.source.vectors.size + task.target.vectors.size < _MOST_VALUES_SIDE_BY_SIDE
+        batches = each(describe, refitted) if small else map(describe, refitted)
+        described = progress("Describing", batches, total=len(folds), unit="fold")
+        return [lists for fold in described for lists in fold]
 
 
 def _refit(task: Task, aligner: Aligner, mapping: Mapping) -> Mapping:
