@@ -8,6 +8,7 @@ import yaml
 
 import xalign
 from xalign import XalignError
+from xalign.tracking.store import Store
 
 
 @pytest.fixture
@@ -53,6 +54,7 @@ def test_an_archive_is_imported_queried_and_reproduced_elsewhere(
     ended = cli("reproduce", run.id)
     assert (ended.status, "The scores are the same" in ended.out) == (0, True), ended
     assert xalign.find_runs()[0].predictions == run.predictions
+    assert [stored.data.tags["data"] for stored in Store.open().search()] == ["own", "own"]
 
 
 def test_relative_paths_are_cut_to_file_names_too(finished, tmp_path):

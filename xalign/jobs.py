@@ -23,7 +23,7 @@ from xalign.result.folder import write_run
 from xalign.result.record import Record
 from xalign.tracking.lookup import folder_of
 from xalign.tracking.recorder import Recorder, describe, recording
-from xalign.tracking.store import KEY_TAG, Store, match_of, sweep_tags
+from xalign.tracking.store import KEY_TAG, Store, data_tag, match_of, sweep_tags
 from xalign.vectors import store as vector_store
 
 _last_vectors: dict[tuple[object, ...], Embeddings] = {}
@@ -68,7 +68,7 @@ def execute(job: Job, sweep: str) -> Outcome:
         loaded = time.perf_counter() - start
         sample = inputs.context.source.sample or any(x.sample for x in inputs.lexicons.values())
         name, key = f"{job.name} (sample)" if sample else job.name, _key(job, inputs, files)
-        tags |= {KEY_TAG: key, "data": "sample" if sample else "own"}
+        tags |= {KEY_TAG: key} | data_tag(sample)
         checkpoints = cache.root() / "checkpoints" / key
         checkpoints.parent.mkdir(parents=True, exist_ok=True)
         # Two sweeps may hold the same job: the second waits here, then finds it finished.

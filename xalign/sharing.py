@@ -31,7 +31,7 @@ def export_run(run: str | Path | Run, out: str | Path, *, vectors: bool = False)
 def import_run(archive: str | Path) -> Run:
     """Add an archive or a run folder to the store, where its own ID finds it."""
     from xalign.tracking.recorder import recording
-    from xalign.tracking.store import Store, sweep_tags
+    from xalign.tracking.store import Store, data_tag, sweep_tags
 
     run, store = load_run(Path(archive)), Store.open()
     record = run.record
@@ -41,7 +41,7 @@ def import_run(archive: str | Path) -> Run:
             if (known.metrics, known.record.signature) != (run.metrics, record.signature):
                 raise XalignError(f"the store already has a run {run.id}, with other results")
             return known
-    tags = {ID_TAG: run.id, "imported": "true", "data": "sample" if record.sample else "own"}
+    tags = {ID_TAG: run.id, "imported": "true"} | data_tag(record.sample)
     tags |= sweep_tags(sweep_name())
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -108,7 +108,7 @@ def reproduce(
     from xalign.config.components import walk
     from xalign.config.job import recipe_of
     from xalign.jobs import Heading, collected_warnings, run_tracked
-    from xalign.tracking.store import Store, sweep_tags
+    from xalign.tracking.store import Store, data_tag, sweep_tags
 
     original = load_run(run, source=source, target=target)
     record, config = original.record, copy.deepcopy(original.config)
@@ -123,7 +123,7 @@ def reproduce(
         for key, value in walk(getattr(recipe, group), group):
             if isinstance(value, Path):
                 _check_file(original, key, value)
-    tags = sweep_tags(sweep_name()) | {"reproduces": original.id}
+    tags = sweep_tags(sweep_name()) | data_tag(record.sample) | {"reproduces": original.id}
     heading = Heading(record.name, config, record.params, tags, record.files)
     with collected_warnings() as notes:
         outcome = run_tracked(Store.open(), heading, inputs, recipe, notes, load_seconds=0)

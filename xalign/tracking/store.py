@@ -113,6 +113,11 @@ def sweep_tags(sweep: str) -> dict[str, str]:
     return {"sweep": sweep, SWEEPS_TAG: sweep}
 
 
+def data_tag(sample: bool) -> dict[str, str]:
+    """The UI's column that tells the bundled sample from a user's data."""
+    return {"data": "sample" if sample else "own"}
+
+
 def match_of(run: StoredRun) -> Match:
     return Match(run.info.run_id, run.data.tags[ID_TAG], run.info.status, run.info.artifact_uri)
 
