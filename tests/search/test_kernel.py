@@ -13,7 +13,8 @@ from xalign.search import kernel, screens, top_k
 PEAK = screens.int8_peak() or 64
 SCREENS = {
     "float32": lambda dimension, penalized: screens.FloatScreen(),
-    "int8": lambda dimension, penalized: screens.Int8Screen(dimension, penalized, PEAK),
+    "int8": lambda dimension, penalized: screens.Int8Screen(dimension, penalized, 64),
+    "int8 at peak": lambda dimension, penalized: screens.Int8Screen(dimension, penalized, PEAK),
     "torch": lambda dimension, penalized: screens.TorchScreen("cpu"),
 }
 SPOILERS = {

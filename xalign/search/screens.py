@@ -25,6 +25,8 @@ _EPSILON = float(np.finfo(np.float32).eps)
 _WORTH_IMPORTING = 2e11
 _WORTH_PROBING = 1e10
 _INT8_MIN_ROWS = 1200
+# How far a score moves when it is rounded to a byte: half a step, and float32's slack.
+_BYTE_ERROR = 0.51
 _work_so_far = 0
 
 
@@ -111,13 +113,13 @@ class Int8Screen(FloatScreen):
 
     @classmethod
     def as_targets(cls, rows: Packed) -> Packed:
-        """Half a step, by which a score is rounded, counts as each row's error."""
+        """The rounding of a score to a byte counts as part of each row's error."""
         import torch
 
         step = max(float(_lengths(rows.values).max()) / 127, 1.0)
         unsigned = torch.from_numpy(np.add(rows.values, cls._ZERO).astype(np.uint8))
         scale = rows.scale * step
-        return Packed((unsigned, step), rows.lengths, scale, rows.error + 0.51 * scale)
+        return Packed((unsigned, step), rows.lengths, scale, rows.error + _BYTE_ERROR * scale)
 
     @classmethod
     def as_queries(cls, rows: Packed) -> Packed:
@@ -235,7 +237,7 @@ def int8_peak() -> int:
             queries = screen.as_queries(_rounded(signs[1].copy(), np.full(512, 1 / peak)))
             multiply = partial(screen.multiply, queries, targets, None)
             exact = signs[0] @ signs[1].T / (queries.scale * targets.scale)
-            if np.abs(screen.members(multiply(), np.arange(512)) - exact).max() < 0.51:
+            if np.abs(screen.members(multiply(), np.arange(512)) - exact).max() < _BYTE_ERROR:
                 return peak * (1.4 * seconds(multiply) < seconds(lambda: signs[0] @ signs[1].T))
     return 0
 
